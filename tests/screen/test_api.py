@@ -118,6 +118,26 @@ def test_a_full_queue_says_busy_at_once_and_the_rest_still_answers(interpreter, 
         assert sorted(each.result().status for each in replies) == [200, 200, 503]
 
 
+@pytest.mark.parametrize(("path", "field"), [("/api/translate", "text"), ("/translate", "q")])
+def test_a_sentence_does_not_wait_behind_a_document(interpreter, monkeypatch, path, field):
+    begun, go, translate_many = threading.Event(), threading.Event(), interpreter.translator.translate_many
+
+    def held_if_long(requests):
+        if len(requests[0][0]) > service.DOCUMENT_CHARACTERS:
+            begun.set()
+            go.wait(60)
+        return translate_many(requests)
+
+    monkeypatch.setattr(interpreter.translator, "translate_many", held_if_long)
+    with Served(interpreter) as served, ThreadPoolExecutor(1) as client:
+        document = client.submit(served.ask, path, {field: "The train is late. " * 30, "target": "zh"})
+        assert begun.wait(60)
+        assert served.ask(path, {field: "Hello.", "target": "zh"}).status == 200
+        assert not document.done()
+        go.set()
+        assert document.result().status == 200
+
+
 def test_the_api_waits_while_someone_is_talking(monkeypatch):
     monkeypatch.setattr("kouyi.screen.lanes.GIVE_WAY_S", 60)
     way = RightOfWay()

@@ -50,7 +50,7 @@ async def translate(request: web.Request) -> web.Response:
         service.way.give()
         return _result(service, service.interpreter.translate(said, source), wanted)
 
-    return await (service.sound if aloud else service.text).do(work)
+    return await (service.sound if aloud else service.lane_for(said)).do(work)
 
 
 @routes.post("/api/interpret")

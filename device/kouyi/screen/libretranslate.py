@@ -59,7 +59,7 @@ async def translate(request: web.Request) -> web.Response:
             ]
         return results
 
-    results = await service.text.do(work)
+    results = await service.lane_for(*texts).do(work)
     if isinstance(found["q"], list):
         return answer({name: [result[name] for result in results] for name in results[0]})
     return answer(results[0])

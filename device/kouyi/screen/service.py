@@ -27,6 +27,8 @@ from kouyi.turn import Language
 MOST_ROOMS = 24
 TEXT_PLACES = 64
 SOUND_PLACES = 8
+DOCUMENT_PLACES = 8
+DOCUMENT_CHARACTERS = 500  # longer text waits in a queue of its own
 KEPT_S = 30  # a browser's conversation waits this long for its page to come back
 COLLECT_EVERY_S = 3
 TIMED_TURNS = 200
@@ -58,6 +60,7 @@ class Service:
         self.interpreter, self.options = interpreter, options
         self.way = RightOfWay()
         self.text, self.sound = Lane(TEXT_PLACES), Lane(SOUND_PLACES)  # the API's
+        self.documents = Lane(DOCUMENT_PLACES)
         self.pages, self.office = Lane(TEXT_PLACES), Lane(TEXT_PLACES)  # for what visitors and the operator ask
         self.timings_ms: deque[Mapping[str, float]] = deque(maxlen=TIMED_TURNS)
         self._rooms: dict[str, Room] = {}
@@ -66,6 +69,10 @@ class Service:
         if self._own:
             options.hook.connect(self._own.loop)
             self._own.start()
+
+    def lane_for(self, *texts: str) -> Lane:
+        """A sentence never waits behind a document."""
+        return self.documents if sum(map(len, texts)) > DOCUMENT_CHARACTERS else self.text
 
     def room_for(self, key: str, local: bool) -> Room:
         """The device's own conversation goes to one page on the device. Every other page has one to itself."""
@@ -110,7 +117,7 @@ class Service:
             room.close()
         for room in self._all_rooms():
             room.close(CLOSING_S)
-        for lane in (self.text, self.sound, self.pages, self.office):
+        for lane in (self.text, self.documents, self.sound, self.pages, self.office):
             lane.close()
 
     def _end(self, key: str) -> None:
