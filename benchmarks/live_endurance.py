@@ -57,7 +57,7 @@ def idle(args):
 
 def memory(args):
     """Short travel sentences, all different, in our voices, faster than real time. Every answer is synthesized."""
-    heap.share_among_threads()  # as the command does
+    heap.tune()  # as the command does
     interpreter, rows, count = Interpreter(recognizer=args.recognizer, questions="off", mode="hands-free"), [], 0
     interpreter.warm()
     texts = [text for zh, (en, *_) in btec(args.evaluation) if len(en.split()) <= 7 for text in (zh, en)]

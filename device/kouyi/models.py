@@ -44,7 +44,7 @@ class Model:
     source: str  # "bundled", "hub:OWNER/NAME" or "wheel:NAME==VERSION"
     licence: str
     download_mb: int = 0
-    revision: int = 1  # raised when the converter's output changes, so that an upgrade converts it again
+    revision: int = 1  # raised when an earlier conversion no longer works, so that an upgrade converts it again
     files: Mapping[str, str] = field(default_factory=dict)  # at the source, with SHA-256; "" where we cannot pin one
 
     @property

@@ -19,7 +19,8 @@ CLICK_SAMPLES = 160  # a sound this short does not count as the loudest
 
 def mono(frames: Samples) -> Samples:
     """The mean of the columns of (samples, channels). An inverted channel is turned over, or it would cancel."""
-    frames = np.nan_to_num(frames, posinf=0, neginf=0)
+    if not np.isfinite(frames).all():
+        frames = np.nan_to_num(frames, posinf=0, neginf=0)
     if frames.shape[1] == 1:
         return frames[:, 0]
     channels = np.ascontiguousarray(frames.T)

@@ -30,11 +30,13 @@ class SpeechFinder:
     def utterances(self, blocks: Iterable[Audio]) -> Iterator[tuple[float, Audio]]:
         """The speech in a 16 kHz recording, cut at pauses: where each piece starts, in seconds, and its sound."""
         held, offset, margin = np.zeros(0, np.float32), 0, round(MARGIN_S * RATE)
-        blocks, ended = iter(blocks), False
+        step = VIEW_S * RATE // 4  # a long block is not copied whole
+        parts = (each.samples[at : at + step] for each in blocks for at in range(0, len(each.samples), step))
+        ended = False
         while len(held) or not ended:
             while not ended and len(held) <= VIEW_S * RATE:
-                block = next(blocks, None)
-                held, ended = (held, True) if block is None else (np.concatenate([held, block.samples]), False)
+                part = next(parts, None)
+                held, ended = (held, True) if part is None else (np.concatenate([held, part]), False)
             view = levelled(held[: VIEW_S * RATE])
             done, last = len(view), ended and len(view) == len(held)
             pieces = self._ends(view) if last and not offset and done <= SHORT_S * RATE else self._pieces(view)

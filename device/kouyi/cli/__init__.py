@@ -54,7 +54,7 @@ def _run(argv: Sequence[str]) -> int:
     if args.version:
         print("kouyi", import_module("importlib.metadata").version("kouyi"))
         return 0
-    import_module("kouyi.heap").share_among_threads()
+    import_module("kouyi.heap").tune()
     if args.set_up:
         import_module("kouyi.cli.models").set_up(args)
     elif args.command is None:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from threading import BoundedSemaphore, Condition
 from typing import Any, TypeVar
 
+from kouyi import heap
 from kouyi.interpreter import Interpreter
 from kouyi.live.worker import Worker
 from kouyi.screen.bodies import busy
@@ -15,6 +16,7 @@ from kouyi.turn import Turn
 GIVE_WAY_S = 2.0  # at most, so that endless talk slows the API and does not stop it
 SHARE_S = 0.3  # in which work may then begin, talk or no talk
 BROWSERS_AT_ONCE = 2
+LONG_JOB_S = 2.0  # one so long leaves tens of megabytes of holes
 
 T = TypeVar("T")
 
@@ -67,7 +69,7 @@ class Lane:
 
     async def run(self, job: Callable[[], T]) -> T:
         """With a place held. A job whose client has left before it began is dropped."""
-        return await asyncio.wrap_future(self._worker.submit(job))
+        return await asyncio.wrap_future(self._worker.submit(lambda: _tidily(job)))
 
     async def do(self, job: Callable[[], T]) -> T:
         with self.place():
@@ -75,6 +77,14 @@ class Lane:
 
     def close(self) -> None:
         self._worker.close()
+
+
+def _tidily(job: Callable[[], T]) -> T:
+    started_s = time.monotonic()
+    result = job()
+    if time.monotonic() - started_s > LONG_JOB_S:
+        heap.give_back()
+    return result
 
 
 class Rationed(Interpreter):

@@ -9,7 +9,7 @@ from safetensors import safe_open
 
 from kouyi.install.graph import quantize
 from kouyi.install.whisper.graphs import Checkpoint, write_decoder, write_encoder, write_output_table
-from kouyi.install.whisper.tail import stored_tail
+from kouyi.install.whisper.tail import drop_speech_outputs, stored_tail
 from kouyi.install.whisper.vocabulary import token_bytes, tokens_of
 from kouyi.recognition.whisper.network import END
 from kouyi.turn import LANGUAGES
@@ -45,3 +45,4 @@ def convert(source: Path, target: Path) -> None:
         allow_pickle=False,
         **stored_tail(target / "encoder.onnx", checkpoint.width),
     )
+    drop_speech_outputs(target / "encoder.onnx")

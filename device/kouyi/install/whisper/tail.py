@@ -7,6 +7,7 @@ utterance, so it is encoded once and shrunk to a few typical frames, each weight
 from pathlib import Path
 
 import numpy as np
+import onnx
 from numpy.typing import NDArray
 
 from kouyi.audio.files import joined
@@ -31,6 +32,15 @@ def stored_tail(encoder: Path, width: int) -> dict[str, NDArray[np.float32]]:
     groups = _cluster(silence["tail_frames"])
     tail = {name: np.stack([rows[group].mean(axis=0) for group in groups])[None] for name, rows in silence.items()}
     return tail | {"log_sizes": np.log([len(group) for group in groups], dtype=np.float32)}
+
+
+def drop_speech_outputs(encoder: Path) -> None:
+    """Only the tail needs them, and onnxruntime would hold each to the end of every run: 26 MB for 20 s with base."""
+    model = onnx.load(encoder, load_external_data=False)
+    for output in [each for each in model.graph.output if each.name.startswith("speech_")]:
+        model.graph.output.remove(output)
+        model.graph.node.remove(next(node for node in model.graph.node if output.name in node.output))
+    encoder.write_bytes(model.SerializeToString())
 
 
 def _cluster(frames: NDArray[np.float32]) -> list[NDArray[np.intp]]:

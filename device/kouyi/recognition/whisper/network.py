@@ -1,5 +1,7 @@
 """Running Whisper's graphs: encode once, then a token at a time with a key-value cache."""
 
+import os
+import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,12 +41,26 @@ class Opening:
     no_speech: float
 
 
+class _StoredRows:
+    """An int8 table of which a turn reads a few rows. Mapped, all of it would soon be resident."""
+
+    def __init__(self, path: Path) -> None:
+        table = np.load(path, mmap_mode="r")
+        self._start, self._width = table.offset, table.shape[1]
+        self._file = os.open(path, os.O_RDONLY)
+        weakref.finalize(self, os.close, self._file)
+
+    def read(self, rows: Sequence[int]) -> NDArray[np.int8]:
+        found = b"".join(os.pread(self._file, self._width, self._start + row * self._width) for row in rows)
+        return np.frombuffer(found, np.int8).reshape(len(rows), self._width)
+
+
 class Network:
     def __init__(
         self, sessions: Mapping[str, InferenceSession], embeddings: Path, tables: Mapping[str, NDArray[Any]]
     ) -> None:
         self._sessions = sessions
-        self._embeddings = np.load(embeddings, mmap_mode="r")  # a turn reads a few rows
+        self._embeddings = _StoredRows(embeddings)
         self._scales, self._positions = tables["embedding_scales"], tables["positions"]
         self._tail = {name: tables[name] for name in tables if name.startswith("tail_")}
         self._tail_bias = tables["log_sizes"]
@@ -101,5 +117,5 @@ class Network:
 
     def _embed(self, tokens: Sequence[int]) -> Floats:
         rows = list(tokens)
-        embedded: Floats = np.asarray(self._embeddings[rows]) * self._scales[rows, None]
+        embedded: Floats = self._embeddings.read(rows) * self._scales[rows, None]
         return embedded

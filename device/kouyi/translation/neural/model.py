@@ -15,6 +15,7 @@ from kouyi.translation.tokens import View, source_tokens
 from kouyi.turn import Language
 
 BATCH_TOKENS = 256
+USUAL_HYPOTHESES = 4
 WORKERS = min(cores(), 4)
 
 T = TypeVar("T")
@@ -60,7 +61,7 @@ class Model:
         return any(self._pieces.piece_to_id(piece) != self._pieces.unk_id() for piece in (word, f"▁{word}"))
 
     def decode(self, sources: Sequence[Views], target: Language, effort: Effort) -> list[list[Hypothesis]]:
-        sizes = [len(views) * max(map(len, views)) for views in sources]
+        sizes = [len(views) * _size(max(views, key=len), effort.beam) for views in sources]
         return _batched(
             sizes, self._workers, lambda rows: self._runtime.decode([sources[row] for row in rows], target, effort)
         )
@@ -70,7 +71,7 @@ class Model:
     ) -> list[list[float]]:
         """For each source, the log-probability of each of its outputs."""
         return _batched(
-            list(map(len, sources)),
+            [_size(source, len(own)) for source, own in zip(sources, outputs, strict=True)],
             self._workers,
             lambda rows: self._runtime.score([sources[row] for row in rows], [outputs[row] for row in rows], target),
         )
@@ -83,6 +84,11 @@ def read_pieces(path: Path) -> SentencePieceProcessor:
     except (OSError, RuntimeError) as error:
         raise ModelError(f"{path.parent} is not a translation model: it has no usable {path.name}.") from error
     return pieces
+
+
+def _size(source: Tokens, hypotheses: int) -> int:
+    """Each hypothesis has a cache of its own, so a source with many takes more of a batch."""
+    return len(source) * max(hypotheses, USUAL_HYPOTHESES) // USUAL_HYPOTHESES
 
 
 def _batched(sizes: Sequence[int], workers: int, run: Callable[[list[int]], list[T]]) -> list[T]:
