@@ -39,6 +39,7 @@ This is [Liu Zhiqiang=刘志强].
 Ask [Bill=比尔] about the bill.
 i'm going to [turkey=土耳其] next week
 It's nice in [Nice=尼斯].
+I was born in [Buffalo=布法罗].
 Tell us about the [US=美国].
 Where Is The [Summer Palace=颐和园]
 [John=约翰]'s bag is in [Xi'an=西安].
@@ -69,6 +70,8 @@ LOOKALIKES = """
 她患有克罗恩病
 Can I have the bill, please?
 I'd like a turkey sandwich.
+The smell comes from cork.
+Do you have Buffalo wings?
 Will you mark it?
 It's A White Car With The Lights On
 Someone Will Be Along Shortly

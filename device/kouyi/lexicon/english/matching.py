@@ -73,8 +73,10 @@ def _is_meant(passage: Passage, start: int, end: int, entry: Entry) -> bool:
         return familiar or (alone and (capitals or len(letters) >= SHORTEST_UNCAPITALISED))
     if capitals and end - start > 1:
         return True
+    if capitals and not familiar:  # a little-known place needs both its capital and a cue: "a ticket to Cork"
+        return alone and entry.kind == "place" and _is_cued(passage, start, end, entry)
     if capitals:
-        return familiar and alone and not (entry.kind == "person" and passage.follows("en_determiner", start))
+        return alone and not (entry.kind == "person" and passage.follows("en_determiner", start))
     return familiar and _is_cued(passage, start, end, entry)
 
 
