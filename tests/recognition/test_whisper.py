@@ -49,6 +49,11 @@ def test_english_words_in_a_chinese_accent_are_english(whisper, monkeypatch, wri
     assert whisper.transcribe(sound, "zh").language == "zh"
 
 
+def test_a_seat_keeps_its_letter_though_other_numbers_are_numerals(whisper):
+    assert "35D" in whisper.transcribe(spoken("我的座位是35D。"), "zh").text
+    assert "三十五" in whisper.transcribe(spoken("我的座位是35号。"), "zh").text
+
+
 def test_words_have_times_and_confidence(whisper):
     first, second = spoken("Good morning."), spoken("Where is the museum?")
     words = whisper.transcribe(joined([first, silence(1), second])).words

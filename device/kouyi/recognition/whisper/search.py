@@ -16,6 +16,8 @@ UNFINISHED = re.compile(rb"[\xc0-\xef]\Z|[\xe0-\xef][\x80-\xbf]\Z")  # UTF-8 tha
 DIGIT = re.compile(rb" ?[0-9]")
 NUMERAL = re.compile(" ?(?:零|一|二|两|兩|三|四|五|六|七|八|九|十|百)".encode())
 IN_A_CODE = re.compile(rb"[0-9A-Za-z][ .,:-]?\Z")
+CODE_LETTER = re.compile(rb" ?[A-Z]")
+CODE_TOKENS = 3  # of digits, before the letter of a seat or a gate
 RIVALS = 4
 MOST_CHOICES = 100
 HINT_START_LOSS, HINT_LOSS = 5.0, 12.0  # the log-odds that a hint may lose to the best tokens
@@ -68,11 +70,21 @@ class _Choices:
         """Whisper's digits garble what was said: 3.51元 for 三块五一个. So any numerals get their chance."""
         texts = [self.network.text(token) for token in self._ids]
         digits, numerals = (np.array([bool(kind.match(text)) for text in texts]) for kind in (DIGIT, NUMERAL))
-        if numerals.any():
+        if numerals.any() and not self._digits_end_in_letter():
             chances = self._probabilities * ~digits
             chances[numerals] *= 1 + self._probabilities[digits].sum() / chances[numerals].sum()
             order = np.argsort(-chances)[: (~digits).sum()]
             self._ids, self._probabilities = [self._ids[at] for at in order], chances[order]
+
+    def _digits_end_in_letter(self) -> bool:
+        """After numerals Whisper leaves a letter out: 二十三 for seat 23A."""
+        network, step, token = self.network, self.step, self._ids[0]
+        for _ in range(CODE_TOKENS):
+            step = network.advance(step, [token])
+            token = int(network.tokens[self.language][network.logits(step, self.language).argmax()])
+            if not DIGIT.match(network.text(token)):
+                break
+        return bool(CODE_LETTER.match(network.text(token)))
 
     def __iter__(self) -> Iterator[tuple[int, bytes, float]]:
         for token, probability in zip(self._ids, self._probabilities, strict=True):
