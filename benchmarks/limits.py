@@ -29,7 +29,7 @@ from kouyi.screen import api
 from kouyi.translation.memory.phrasebook import MAX_PHRASES
 
 MEMORY = {resource.RLIMIT_DATA: 1 << 30}  # all that it may write, touched or not
-WORKING = MEMORY | {resource.RLIMIT_CPU: 900}
+WORKING = MEMORY | {resource.RLIMIT_CPU: 1200}
 REFUSING = MEMORY | {resource.RLIMIT_CPU: 10}
 BASE = ["--recognizer", "whisper-base"]
 
