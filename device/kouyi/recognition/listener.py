@@ -56,31 +56,33 @@ class Listener:
 
     def _all_of(self, start_s: float, speech: Audio, options: Listening, cuts: int = MOST_CUTS) -> list[_Piece]:
         """Whisper may stop at a pause, or pass over a second voice. Then each side of the pause is heard alone."""
-        whole, doubts = self._transcribe(speech, options)
-        since_s, until_s = wordless(whole, speech.seconds)
+        whole = self._transcribe(start_s, speech, options)
+        language = whole.heard.language
+        since_s, until_s = wordless(whole.heard, speech.seconds)
         if until_s - since_s < SKIPPED_S:
-            return [_Piece(start_s, whole, doubts)]
-        unheard, faint = speech.between(since_s, until_s), BYSTANDER * loudness(speech) if options.trimmed else 0
-        if loudness(unheard) < faint:
-            return [_Piece(start_s, whole, doubts)]
+            return [whole]
+        unheard = speech.between(since_s, until_s)
+        faint = BYSTANDER * loudness(speech) if options.trimmed else 0
         with self._finder() as finder:
-            if not finder.holds_speech(unheard):
-                return [_Piece(start_s, whole, doubts)]
+            if loudness(unheard) < faint or not finder.holds_speech(unheard):
+                return [whole]
             halves = finder.halves(speech, since_s - WORD_S / 2 if since_s else until_s) if cuts else []
         parts: list[_Piece] = []
         near = [(at_s, half) for at_s, half in halves if loudness(half) >= faint]
         for at_s, half in near:
             own = self._all_of(start_s + at_s, half, options, cuts - 1)
-            if any(part.heard.language != whole.language and _is_unsure(part.heard) for part in own):
-                own = self._all_of(start_s + at_s, half, replace(options, language=whole.language), cuts - 1)
+            if any(part.heard.language != language and _is_unsure(part.heard) for part in own):
+                own = self._all_of(start_s + at_s, half, replace(options, language=language), cuts - 1)
             parts += own
-        had = _size(whole) if len(near) == len(halves) else 0  # or its words may have been the bystander's
+        had = _size(whole.heard) if len(near) == len(halves) else 0  # or its words may have been the bystander's
         more = sum(_size(part.heard) for part in parts) > had + 1
-        return parts if more else [_Piece(start_s, whole, (*doubts, INCOMPLETE))]
+        return parts if more else [whole._replace(doubts=(*whole.doubts, INCOMPLETE))]
 
-    def _transcribe(self, speech: Audio, options: Listening) -> tuple[Transcript, tuple[Doubt, ...]]:
+    def _transcribe(self, start_s: float, speech: Audio, options: Listening) -> _Piece:
         heard = self._recognizer.transcribe(speech, options.language, options.hints)
-        return respelled(heard, options.hints, self._lexicon) if options.respell else (heard, ())
+        if not options.respell:
+            return _Piece(start_s, heard)
+        return _Piece(start_s, *respelled(heard, options.hints, self._lexicon))
 
     def _pieces(self, audio: Audio | Recording, trimmed: bool, watch: Stopwatch) -> Iterator[tuple[float, Audio]]:
         if isinstance(audio, Audio):

@@ -33,14 +33,15 @@ class Whisper:
     def transcribe(self, audio: Audio, language: Language | None = None, hints: Hints = NO_HINTS) -> Transcript:
         start, opening = self._network.begin(audio)
         chosen = language or ("zh" if opening.chinese_log_odds > 0 else "en")
-        tokens = self._read(start, chosen, audio, hints)
+        read = cache(lambda spoken: self._read(start, spoken, audio, hints))
+        tokens = read(chosen)
         # Whisper judges a language by the accent, so a close call is settled by which reading fits the sound.
         if language is None and abs(opening.chinese_log_odds) < CLEAR_LANGUAGE and _fit(tokens) < POOR_FIT:
-            second = self._read(start, other(chosen), audio, hints)
+            second = read(other(chosen))
             if _fit(second) > _fit(tokens):
                 chosen, tokens = other(chosen), second
         if language is None and chosen == "zh" and _is_english(_text(tokens)):
-            chosen, tokens = "en", self._read(start, "en", audio, hints)
+            chosen, tokens = "en", read("en")
         if _is_noise(opening.no_speech, _fit(tokens), audio.seconds):
             return Transcript("", chosen)
         return transcript_of(words_of(tokens, audio.seconds), chosen)
